@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from rollsheet.editor.command import mark
+from rollsheet.web.http import REFRESH
 from tests.fighters import own, someone
 
 PAGE, PISTOL = "/encounter", "9 mm pistol"
@@ -101,6 +102,26 @@ def test_range_and_cover_are_remembered_and_only_the_referee_sees_the_chance_to_
     assert "to drop" not in seen
     # 4D beats 2D by 9 in 16,941 ways of 46,656.
     assert "Guard 1 44% 16% to drop" in words(scene.table.get(PAGE), "attack")
+
+
+def test_a_defender_is_told_on_every_page_until_they_answer(scene):
+    home = scene.home.removesuffix("/play")
+    elsewhere = ["/", "/journal", "/journal/contents", f"{home}/build", f"{home}/advance"]
+    etags = {}
+    for address in elsewhere:
+        etag = re.search(r'data-etag="(\w+)"', scene.phone.get(address).text)[1]
+        assert scene.phone.get(address, headers={REFRESH: etag}).status_code == 204
+        etags[address] = etag
+    scene.referee("attack", who=scene.guards[0], weapon=PISTOL, at=scene.kim)
+    for address, etag in etags.items():
+        page = scene.phone.get(address, headers={REFRESH: etag})
+        assert "Kim is attacked. Answer on the Play tab" in words(page, "prompts")
+        assert f'href="{scene.home}">Answer' in page.text
+    for address in (home, scene.home):
+        assert "is attacked" not in scene.phone.get(address).text
+    assert "is attacked" not in scene.room.phone("Bo").get("/").text
+    scene.referee("undo")
+    assert "is attacked" not in scene.phone.get(f"{home}/build").text
 
 
 def test_a_defender_is_asked_on_their_phone_and_nothing_is_saved_until_they_answer(scene):

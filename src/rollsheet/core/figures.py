@@ -332,5 +332,5 @@ def _shown(piece: Piece | None) -> str:
             return piece.message
         case Item():
             numbers = [f"{stat.name} {stat.shown}" for stat in piece.stats]
-            return ", ".join(filter(None, [piece.shown, piece.note, *numbers]))
+            return ", ".join(filter(None, [piece.shown, piece.note.removesuffix("."), *numbers]))
     return "none" if piece is None else "as written"

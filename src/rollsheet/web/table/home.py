@@ -34,13 +34,12 @@ class Person(NamedTuple):
 
 
 class FightNews(NamedTuple):
-    """How the fight stands. `attacked` names the player's characters whom an attack waits for."""
+    """How the fight stands."""
 
     order: TurnOrder
     round: str
     turn: str
     is_own_turn: bool
-    attacked: Sequence[str]
 
 
 def show(visit: PlayersVisit) -> Response:
@@ -89,9 +88,7 @@ def _fight_news(order: TurnOrder, own_ids: Collection[str]) -> FightNews:
     turn = ""
     if acting:
         turn = "Your turn!" if is_own_turn else f"{acting.name}'s turn."
-    own = [each for each in order.places if each.who in own_ids]
-    attacked = [each.name for each in own if each.who in order.asked]
-    return FightNews(order, round_in_words(order), turn, is_own_turn, attacked)
+    return FightNews(order, round_in_words(order), turn, is_own_turn)
 
 
 def _first_lines(chapter: Chapter) -> Sequence[Line]:

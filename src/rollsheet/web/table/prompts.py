@@ -1,4 +1,4 @@
-"""What waits for one player on every page of theirs: calls for a roll, offers and handouts."""
+"""What waits for one player on all their pages: attacks, calls for a roll, offers and handouts."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -40,9 +40,17 @@ class NamedOffer(NamedTuple):
     objection: str = ""
 
 
+class Attacked(NamedTuple):
+    """One of the player's characters, whose defence an attack waits for at this address."""
+
+    name: str
+    address: str
+
+
 class Prompts(NamedTuple):
     """All that waits for a player. `answered` is tonight's latest call with results to see."""
 
+    attacked: Sequence[Attacked] = ()
     to_roll: Sequence[ToRoll] = ()
     offers_in: Sequence[NamedOffer] = ()
     offers_out: Sequence[NamedOffer] = ()
@@ -52,7 +60,8 @@ class Prompts(NamedTuple):
     @property
     def waiting(self) -> list[str]:
         """The id of each thing that waits for a press."""
-        ids = [each.call.id + each.row.asked.character for each in self.to_roll]
+        ids = [each.address for each in self.attacked]
+        ids += [each.call.id + each.row.asked.character for each in self.to_roll]
         return [*ids, *(e.gift.id for e in self.offers_in), *(e.key for e in self.handouts)]
 
 
@@ -65,7 +74,7 @@ class _Waiting(NamedTuple):
 
 
 def prompts_for(visit: Visit, seat: Seat) -> Prompts:
-    """Nothing waits if the file of calls cannot be read. The referee's Call page says why."""
+    """Only attacks wait if the file of calls cannot be read. The referee's Call page says why."""
     with suppress(BadInput, OSError):
         known = _waiting_for(visit, seat)
         now = fight_if_readable(visit) if any(view.own for _, view in known.calls) else None
@@ -81,6 +90,7 @@ def prompts_for(visit: Visit, seat: Seat) -> Prompts:
         open_offers = [each for each in offers if not each.gift.declined]
         offers_in = [each for each in open_offers if visit.owns(each.gift.taker)]
         return Prompts(
+            attacked=_attacked(visit),
             # The referee's card says why someone cannot roll.
             to_roll=[each for each in to_roll if each.row.ready],
             offers_in=[_with_any_objection(visit, each) for each in offers_in],
@@ -88,18 +98,36 @@ def prompts_for(visit: Visit, seat: Seat) -> Prompts:
             handouts=known.handouts,
             answered=with_results[-1] if with_results else None,
         )
-    return Prompts()
+    return Prompts(_attacked(visit))
 
 
 def fingerprint_for(visit: Visit, seat: Seat) -> str:
     """A fingerprint of what `prompts_for` would give, which is quicker to take."""
+    attack = waiting.id if (waiting := visit.workshop.fight.waiting) else ""
     with suppress(BadInput, OSError):
         known = _waiting_for(visit, seat)
         views = [view for _, view in known.calls]
         # A wound changes the chance on a button.
         stamps = [file_stamp(visit.path(each.character)) for view in views for each in view.own]
-        return digest([views, stamps, known.gifts, known.handouts])
-    return "unreadable"
+        return digest([views, stamps, known.gifts, known.handouts, attack])
+    return digest(["unreadable", attack])
+
+
+def _attacked(visit: Visit) -> list[Attacked]:
+    """A character's own Play tab has the question itself, and so is not told of it."""
+    if not (visit.workshop.fight.waiting and (order := visit.order_of_fight())):
+        return []
+    return [
+        Attacked(each.name, f"{visit.home(each.who)}/play")
+        for each in order.places
+        if each.who in order.asked and visit.owns(each.who) and not _is_on_play_tab(visit, each.who)
+    ]
+
+
+def _is_on_play_tab(visit: Visit, character_id: str) -> bool:
+    # An address that names no tab opens on Play, though a form that is sent there is the builder's.
+    tab = visit.parts.get("tab", "play" if visit.request.method == "GET" else "build")
+    return (visit.parts.get("who"), tab) == (character_id, "play")
 
 
 def _waiting_for(visit: Visit, seat: Seat) -> _Waiting:
@@ -143,7 +171,7 @@ def answer_call(visit: Visit) -> None:
         return
     roll = roll_for(visit, call, asked, visit.text("dice"))
     # Their own Play tab shows it among the dice.
-    if visit.parts != {"who": asked.character, "tab": "play"}:
+    if not _is_on_play_tab(visit, asked.character):
         visit.say(writing.roll_in_words(roll))
 
 
