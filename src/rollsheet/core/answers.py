@@ -8,8 +8,7 @@ from rollsheet.core.character import Answer, Character
 from rollsheet.core.dice import Dice
 from rollsheet.core.fitting import fit_allocation, fit_choice, fit_faces, fit_number, fit_text
 from rollsheet.core.game import Policy
-from rollsheet.core.names import names_of
-from rollsheet.core.questions import Advice, Choice, Question, Values, stored
+from rollsheet.core.questions import Advice, Question, Values, stored
 from rollsheet.core.sheet import Problem
 from rollsheet.core.words import one_line
 
@@ -39,16 +38,8 @@ class ReplayAsk(Ask):
         meanwhile: str | None = None,
     ) -> str:
         question = Question(kind="choose", key=key, prompt=prompt, chapter=self._chapter)
-        question.choices = [
-            Choice(
-                each,
-                name,
-                getattr(options[each], "blurb", ""),
-                barred.get(each, ""),
-                getattr(options[each], "group", ""),
-            )
-            for each, name in names_of(options).items()
-        ]
+        # They are copied, since the rules may go on to change them.
+        question.options, question.barred = {**options}, {**barred}
         if advise and self._advising:
             question.advice = _gather(advise, options)
         self.questions.append(question)

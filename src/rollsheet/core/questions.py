@@ -10,7 +10,7 @@ from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.dice import Dice, die_code
 from rollsheet.core.errors import BadInput
-from rollsheet.core.names import fold, own_name, own_names
+from rollsheet.core.names import Named, fold, own_name, own_names
 from rollsheet.core.sheet import PIPS, Budget, total
 
 Values = Mapping[str, int]
@@ -148,7 +148,9 @@ class Question:
     stale: str = ""
     advice: Mapping[str, Advice] = field(default_factory=dict)
 
-    choices: Sequence[Choice] = ()
+    options: Mapping[str, str | Named] = field(default_factory=dict)
+    barred: Mapping[str, str] = field(default_factory=dict)
+    _choices: Sequence[Choice] | None = field(default=None, init=False, repr=False, compare=False)
     dice: Dice | None = None
     against: object = None
     """What decides the meaning of a roll's total."""
@@ -170,6 +172,22 @@ class Question:
     hint: str = ""
     has_a_usual_answer: bool = False
     """Whether it is a choice that takes its first option until the player picks another."""
+
+    @property
+    def choices(self) -> Sequence[Choice]:
+        """The options as a builder shows them. Most are never shown, so they are listed late."""
+        if self._choices is None:
+            self._choices = [
+                Choice(
+                    key,
+                    option if isinstance(option, str) else option.name,
+                    getattr(option, "blurb", ""),
+                    self.barred.get(key, ""),
+                    getattr(option, "group", ""),
+                )
+                for key, option in self.options.items()
+            ]
+        return self._choices
 
     @property
     def open(self) -> bool:
