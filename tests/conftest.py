@@ -61,6 +61,11 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+def pytest_sessionfinish():
+    """Spares pytest's last collections, which would take seconds to look through all the caches."""
+    gc.freeze()
+
+
 def pytest_collection_modifyitems(items):
     """The slowest files go first, so that no core is left to finish one alone."""
 

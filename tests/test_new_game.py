@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from rollsheet.core.game import Game
+from tests.effort import usually
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "tiny-game"
@@ -38,7 +39,11 @@ def python(tmp_path_factory):
         done = subprocess.run(
             [sys.executable, "-B", *arguments],
             cwd=site,
-            env={**os.environ, "PYTHONPATH": path},
+            env={
+                **os.environ,
+                "PYTHONPATH": path,
+                "ROLLSHEET_STEPS": usually("50", thorough="200"),
+            },
             capture_output=True,
             encoding="utf-8",
             timeout=300,

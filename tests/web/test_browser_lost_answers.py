@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from rollsheet.campaign.purse import read_purse
-from tests.effort import usually
 from tests.web.browsing import UNHURRIED, settle
 
 PHONE = {"viewport": {"width": 380, "height": 740}, "has_touch": True}
@@ -55,7 +54,7 @@ class Screen:
             self.page.evaluate("refresh()")
 
 
-@pytest.fixture(params=usually(["phone"], thorough=["workshop", "phone"]))
+@pytest.fixture(params=["workshop", "phone"])
 def screen(request, table, hosting, browser):
     table.rolled("traveller", name="Vane")
     table.edit("describe", role="pc", player="Ann")

@@ -4,12 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.effort import only_if_thorough
 from tests.pictures import picture
 from tests.web.test_seats_browser import PHONE, TABLE, press, seat
 
 
-@only_if_thorough
 def test_two_nights_with_a_restart_between_them(tabs, table, serving):
     for seed, (name, player) in enumerate([("Ila", "Ann"), ("Rho", "Bo")]):
         table.rolled("traveller", f"{name}.toml", seed, name=name, player=player)

@@ -268,7 +268,6 @@ def test_a_desktops_backup_comes_in_with_an_old_file_and_ends_the_reminder(site,
     expect(site.page.locator("#unsent")).to_be_hidden()
 
 
-@only_if_thorough
 def test_a_new_version_comes_whole_or_not_at_all(site):
     page, worker = site.page, site.folder / build.SERVICE_WORKER
     rolled(site)

@@ -12,15 +12,16 @@ from rollsheet.core.sheet import OWN_WORDS
 from rollsheet.games.stargate import GAME
 from rollsheet.games.stargate.draft import tree_of
 from rollsheet.referee.orders import crew_members
-from tests.effort import usually
+from tests.effort import only_if_thorough
 
 FOUR_ATTRIBUTES = Path(__file__).parents[3] / "examples" / "four-attribute-d6.toml"
 
 
+@only_if_thorough
 class TestTheFourAttributes(Conformance):
     game = "stargate"
     packs = (FOUR_ATTRIBUTES,)
-    round_trips = usually(10, thorough=30)
+    round_trips = 30
 
 
 def test_the_pack_is_large_enough_and_every_template_has_all_its_parts():

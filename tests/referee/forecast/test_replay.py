@@ -94,7 +94,7 @@ def encounter_of(folder, game):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("tactics", ["steady", "focused"])
+@pytest.mark.parametrize("tactics", usually(["steady"], thorough=["steady", "focused"]))
 def test_a_sample_fight_replays_through_the_encounters_commands_to_the_same_wounds(
     tmp_path, game, tactics
 ):
