@@ -9,6 +9,7 @@ import pytest
 import rollsheet
 from rollsheet.campaign.character_file import as_duplicate
 from rollsheet.campaign.folder import Campaign, save_all
+from rollsheet.campaign.toml_files import with_line_ends
 from rollsheet.campaign.toml_rewriting import rewritten
 from rollsheet.campaign.toml_statements import comments_in, split_statements
 from rollsheet.core import limits
@@ -172,6 +173,10 @@ def test_a_ledger_that_grows_past_its_limit_is_not_saved(tmp_path):
     longer = opened.character.with_ledger(payments(limits.LEDGER_ENTRIES + 1))
     with pytest.raises(BadInput, match="ledger: expected at most 5,000"):
         opened.edited(longer).written()
+
+
+def test_one_pasted_windows_line_end_does_not_spread():
+    assert with_line_ends("a\nb\nc\n", like=b"a\nb\r\nc\n") == "a\nb\nc\n"
 
 
 @pytest.mark.parametrize("comment", ["", "# Ours\n"])

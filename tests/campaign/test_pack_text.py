@@ -129,6 +129,27 @@ def test_the_items_of_a_long_array_keep_their_lines_and_comments(kit, lines):
     )
 
 
+@pytest.mark.parametrize(
+    ("before", "kit", "after"),
+    [
+        ('"a", # A|"b", # B|"c",', ["new", "c"], '"new",|# A|# B|"c",'),
+        ('"g", # 1|"g", # 2', ["new", "g", "g"], '"new",|"g", # 1|"g", # 2'),
+        ('"g", # 1|"g", # 2|"g", # 3', ["new", "g", "g"], '"new", # 1|"g", # 2|"g", # 3'),
+        (
+            '{ name = "x", dm = 1 }, # X|{ name = "y", dm = 2 }, # Y',
+            [{"name": "y", "dm": 3}],
+            '# X|{ name = "y", dm = 3 }, # Y',
+        ),
+    ],
+)
+def test_a_comment_never_moves_beside_another_item(before, kit, after):
+    def written(lines):
+        return "kit = [\n  " + lines.replace("|", "\n  ") + "\n]\n"
+
+    text = written(before)
+    assert changed_text(text, tomli.loads(text), {"kit": kit}) == written(after)
+
+
 def test_any_change_to_a_long_array_is_made_in_place_and_loses_no_comment():
     rng = Random(1)
     items = [

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from typing import Any
 
 from rollsheet.campaign.toml_files import STRING
@@ -20,6 +21,39 @@ class _Line:
     value: str
     above: list[str] = field(default_factory=list)
     beside: str = ""
+
+
+def old_places_of_items(old: Sequence[Any], new: Sequence[Any]) -> list[int | None]:
+    """For each item of the `new` array, its index in the `old` one, or None if it was not there.
+
+    In an array whose length is the same, an item that stands where another has gone is an edit.
+    """
+    were, are = list(map(_identity, old)), list(map(_identity, new))
+    places: list[int | None] = [None] * len(new)
+    # First those that kept their order, since a table of dice has the same entry many times.
+    if len(old) == len(new):
+        places = [place if were[place] == each else None for place, each in enumerate(are)]
+    else:
+        for was, now, size in SequenceMatcher(None, were, are, False).get_matching_blocks():
+            places[now : now + size] = range(was, was + size)
+
+    gone = sorted(set(range(len(old))) - set(places))
+    for now, identity in enumerate(are):
+        if places[now] is None and (moved := [was for was in gone if were[was] == identity]):
+            places[now] = moved[0]
+            gone.remove(moved[0])
+    if len(old) == len(new):
+        return [now if was is None and now in gone else was for now, was in enumerate(places)]
+    return places
+
+
+def _identity(item: object) -> str:
+    """A table is known by its name, whatever else in it changes."""
+    if isinstance(item, dict):
+        for key in ("id", "key", "name", "title"):
+            if key in item:
+                return f"{key} = {item[key]!r}"
+    return repr(item)
 
 
 def edited_array(

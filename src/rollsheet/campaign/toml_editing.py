@@ -7,7 +7,7 @@ be changed in place, so callers parse the result to check it.
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from rollsheet.campaign.toml_arrays import edited_array
+from rollsheet.campaign.toml_arrays import edited_array, old_places_of_items
 from rollsheet.campaign.toml_statements import KeyPath, Statement, joined, split_statements
 from rollsheet.campaign.toml_writing import (
     dotted_key,
@@ -119,7 +119,7 @@ def _change_table(
 def _change_value(statement: Statement, old: Any, new: Any, layout: Layout) -> None:
     """Changes what stands after a key. An array over several lines is changed item by item."""
     if isinstance(old, list) and isinstance(new, list | tuple) and new and "\n" in statement.value:
-        places = _places_in_array(old, new)
+        places = old_places_of_items(old, new)
         changed = [
             None if place is not None and is_same(old[place], item) else item
             for place, item in zip(places, new, strict=True)
@@ -127,27 +127,6 @@ def _change_value(statement: Statement, old: Any, new: Any, layout: Layout) -> N
         statement.value = edited_array(statement.value, places, changed, layout.value_text)
     else:
         statement.set_value(layout.value_text(new))
-
-
-def _places_in_array(old: Sequence[Any], new: Sequence[Any]) -> list[int | None]:
-    """Like `old_places`, for any items. A new one that stands where another has gone is an edit."""
-    if is_list_of_tables(old) and is_list_of_tables(new):
-        return old_places(old, new)
-    # An item that is where it was comes first, since a table of dice repeats its entries.
-    places: list[int | None] = [
-        place if place < len(old) and is_same(old[place], item) else None
-        for place, item in enumerate(new)
-    ]
-    staying = set(places)
-    unpaired: dict[str, list[int]] = {}
-    for place, item in enumerate(old):
-        if place not in staying:
-            unpaired.setdefault(repr(item), []).append(place)
-    for place, item in enumerate(new):
-        if places[place] is None and (matches := unpaired.get(repr(item))):
-            places[place] = matches.pop(0)
-    gone = {place for matches in unpaired.values() for place in matches}
-    return [now if was is None and now in gone else was for now, was in enumerate(places)]
 
 
 def _can_change_in_place(path: KeyPath, old: object, new: object, layout: Layout) -> bool:

@@ -111,6 +111,8 @@ def editable_text(data: bytes) -> str:
 
 
 def with_line_ends(text: str, like: bytes | None) -> str:
-    """A text with CRLF line ends if the file that it is `like` has them, and otherwise with LF."""
+    """A text with CRLF line ends if the file that it is `like` mostly has them, or else with LF."""
     text = text.replace("\r\n", "\n")
-    return text.replace("\n", "\r\n") if like and b"\r\n" in like else text
+    if like and b"\r" in like and 2 * like.count(b"\r\n") > like.count(b"\n"):
+        return text.replace("\n", "\r\n")
+    return text

@@ -36,8 +36,7 @@ def with_joiners(
     """The `present` combatants, followed by the joiners. NPCs join hidden.
 
     A player character or a unique NPC joins once, and not at all if it is present already. Copies
-    are numbered on from the highest so far, counting those of any other NPC of the same name, and
-    skipping any number that would repeat a name.
+    are numbered on from the highest so far, skipping any number that would repeat a name.
     """
     combatants = list(present)
     in_person = [
@@ -52,8 +51,6 @@ def with_joiners(
         numbers = [each.number for each in combatants if each.character == opened.character.id]
         is_present_in_person = 0 in numbers
         if is_copied_into_fights(opened.character) and not is_present_in_person:
-            title = opened.sheet.title.casefold()
-            numbers += [each.number for each in combatants if each.name.casefold() == title]
             later = count(max(numbers, default=0) + 1)
             free = (n for n in later if f"{opened.sheet.title} {n}".casefold() not in taken)
             for number in islice(free, joiner.copies):

@@ -287,17 +287,8 @@ def _name(combatant: Combatant, member: RosterRow | None, encounter: Encounter) 
         return combatant.called
     name = member.character.title if member else combatant.name or combatant.key
     # "Guard 1", as the only guard in sight, would tell the players that there are hidden ones.
-    # Only an NPC is hidden or revealed as it joins.
-    namesakes = [
-        each
-        for each in encounter.combatants
-        if each.character != combatant.character
-        and each.name.casefold() == name.casefold()
-        and each.hidden is not None
-        and not each.called
-    ]
-    alike = [*encounter.copies_of(combatant.character), *namesakes]
-    counted = [each for each in alike if combatant.hidden or not each.hidden]
+    copies = encounter.copies_of(combatant.character)
+    counted = [each for each in copies if combatant.hidden or not each.hidden]
     if combatant.is_copy and (combatant.number > 1 or len(counted) > 1):
         return f"{name} {combatant.number}"
     return name
