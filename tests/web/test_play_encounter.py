@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from rollsheet.campaign.encounter import CombatantResult, Summary
+from rollsheet.editor.for_players import public_order
 from rollsheet.editor.joining import Joiner
 from rollsheet.web.workshop import Workshop
 
@@ -242,14 +244,64 @@ def test_a_condition_lasts_its_round_though_whoever_had_the_turn_leaves(
     assert turns == dazed_turns
 
 
-def test_copies_of_two_npcs_of_one_name_are_numbered_together(table):
+def test_two_npcs_of_one_name_are_told_apart_without_giving_a_hidden_one_away(table):
+    def names():
+        return [each.name for each in now(table).order]
+
+    def public_names():
+        return [each.name for each in public_order(now(table)).places]
+
     table.rolled("traveller", "a.toml", seed=1, name="Guard", role="npc")
     table.rolled("traveller", "b.toml", seed=2, name="Guard", role="npc")
-    for file in ("a.toml", "b.toml"):
-        table.post(PAGE, "join", **{f"copies.{file}": 1})
-    assert [each.name for each in now(table).order] == ["Guard 1", "Guard 2"]
-    table.post(PAGE, "join", **{"copies.a.toml": 1, "copies.b.toml": 1})
-    assert [each.name for each in now(table).order] == [f"Guard {n}" for n in (1, 2, 3, 4)]
+    table.post(PAGE, "join", **{"copies.a.toml": 2})
+    table.post(PAGE, "join", **{"copies.b.toml": 1})
+    *as_keys, b_key = [each.key for each in now(table).order]
+    assert len(set(names())) == 3
+    table.post(PAGE, "reveal", fighter=b_key)
+    assert public_names() == ["Guard"]
+    assert names() == ["Guard (B) 1", "Guard (B) 2", "Guard"]
+
+    table.post(PAGE, "reveal", fighter=as_keys)
+    told_apart = public_names()
+    assert told_apart in (
+        ["Guard (A) 1", "Guard (A) 2", "Guard (B)"],
+        ["Guard (B) 1", "Guard (B) 2", "Guard (A)"],
+    )
+    table.post(PAGE, "next")
+    table.post(PAGE, "remove", fighter=b_key)
+    assert public_names() == told_apart[:2]
+
+
+def test_a_newcomer_does_not_take_the_number_of_one_who_left(table):
+    keys = fight(table, "traveller")
+    table.post(PAGE, "reveal", fighter=list(keys.values()))
+    table.post(PAGE, "next")
+    table.post(PAGE, "remove", fighter=keys["Thug 2"])
+    table.post(PAGE, "join", **{"copies.thug.toml": 1})
+    assert [each.name for each in now(table).order] == ["Ila", "Thug 1", "Thug 3"]
+
+
+@pytest.mark.parametrize(
+    ("party", "foes", "verdict"),
+    [
+        ("standing down", "dead left", "The party won"),
+        ("left", "dead", "The party won"),
+        ("dead", "left", "The party fell"),
+        ("dead down", "standing dead", "The party fell"),
+        ("dead left", "standing", "The party lost"),
+        ("left", "standing down", "The party withdrew"),
+        ("standing", "left", "It broke off"),
+        ("standing", "standing dead", "It broke off"),
+        ("down", "dead", "Nobody was left standing"),
+    ],
+)
+def test_the_verdict_follows_how_each_side_ended(party, foes, verdict):
+    fighters = [
+        CombatantResult(name="Someone", side=side, fate=fate)
+        for side, fates in (("party", party), ("foes", foes))
+        for fate in fates.split()
+    ]
+    assert Summary(rounds=2, fighters=fighters).verdict == f"{verdict} in round 2."
 
 
 @pytest.mark.parametrize(

@@ -174,11 +174,13 @@ class CombatantResult(Record):
 class Departed(Record):
     """A combatant who has left the fight.
 
-    It has no `ending` if it only became unique, or if its file had gone. If it was a copy,
-    `original` is the id of the NPC that it was a copy of.
+    It has no `ending` if it only became unique, or if its file had gone. If it was a copy, then
+    `original` and `name` are the id and name of its NPC, and `number` is its own.
     """
 
     original: Word = ""
+    name: Word = ""
+    number: _Count = 0
     hidden: bool = False
     ending: CombatantResult | None = None
 
@@ -200,13 +202,17 @@ class Summary(Record):
         """Who was left standing and when, in a sentence."""
         standing = {each.side for each in self.fighters if each.fate == "standing"}
         when = f"in round {self.rounds}" if self.rounds else "before the first round"
-        if all(each.has_fallen for each in self.fighters):
+        # Whether each has fallen, on each side.
+        party = [each.has_fallen for each in self.on(PARTY)]
+        foes = [each.has_fallen for each in self.on(FOES)]
+        if all(party) and all(foes):
             return f"Nobody was left standing {when}."
-        if standing == {PARTY} and any(each.has_fallen for each in self.on(FOES)):
+        if party and any(foes) and (all(foes) or standing == {PARTY}):
             return f"The party won {when}."
-        if standing == {FOES} and self.on(PARTY):
-            has_fled = any(each.fate == "left" for each in self.on(PARTY))
-            return f"The party {'withdrew' if has_fled else 'fell'} {when}."
+        if party and foes and all(party):
+            return f"The party fell {when}."
+        if party and standing == {FOES}:
+            return f"The party {'lost' if any(party) else 'withdrew'} {when}."
         return f"It broke off {when}."
 
 

@@ -174,7 +174,7 @@ class Character:
     def with_answers_and_ledger(
         self, answers: Mapping[str, Answer], ledger: tuple[Entry, ...]
     ) -> "Character":
-        """This character as generated. `replace` would take twice as long, for each of a batch."""
+        """This character with other answers and another ledger, twice as fast as by `replace`."""
         return Character(
             self.game,
             answers,

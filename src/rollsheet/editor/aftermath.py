@@ -46,11 +46,16 @@ def summary_of(now: Turns, title: str, *, with_the_hidden: bool = True) -> Summa
 
 def departure_of(who: Participant) -> Departed:
     """The record that the fight keeps of someone who is taken out of it."""
-    return Departed(
-        original=who.combatant.character if who.combatant.is_copy else "",
-        hidden=who.hidden,
-        ending=_ending_of(who, "left") if who.opened else None,
-    )
+    ending = _ending_of(who, "left") if who.opened else None
+    if (copy := who.combatant).is_copy:
+        return Departed(
+            original=copy.character,
+            name=copy.name,
+            number=copy.number,
+            hidden=who.hidden,
+            ending=ending,
+        )
+    return Departed(hidden=who.hidden, ending=ending)
 
 
 def wounds_of(play: Play[Any]) -> str:

@@ -97,7 +97,7 @@ class FightEditor(FightSteps):
     def _with_joiners(
         self, encounter: Encounter, joiners: Sequence[Joiner], new_key: Callable[[], str] = new_id
     ) -> Encounter:
-        combatants = with_joiners(self._campaign, encounter.combatants, joiners, new_key)
+        combatants = with_joiners(self._campaign, encounter, joiners, new_key)
         if len(combatants) > limits.FIGHTERS:
             raise Refusal(f"a fight holds at most {limits.FIGHTERS} combatants")
         return encounter.but(combatants=combatants)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
-from rollsheet.campaign.encounter import AUTO, Combatant, StanceModel
+from rollsheet.campaign.encounter import AUTO, Combatant, Encounter, StanceModel
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.standing import is_copied_into_fights, out_of_play
@@ -29,16 +29,19 @@ class Joiner(NamedTuple):
 
 def with_joiners(
     campaign: Campaign,
-    present: Sequence[Combatant],
+    encounter: Encounter,
     joiners: Sequence[Joiner],
     new_key: Callable[[], str],
 ) -> list[Combatant]:
-    """The `present` combatants, followed by the joiners. NPCs join hidden.
+    """The encounter's combatants, followed by the joiners. NPCs join hidden.
 
     A player character or a unique NPC joins once, and not at all if it is present already. Copies
-    are numbered on from the highest so far, skipping any number that would repeat a name.
+    are numbered on from the highest so far, counting any that the players saw leave, and skipping
+    any number that would repeat a name.
     """
+    present = encounter.combatants
     combatants = list(present)
+    seen_to_leave = [each for each in encounter.departed if not each.hidden]
     in_person = [
         each.opened for each in joiners if not is_copied_into_fights(each.opened.character)
     ]
@@ -51,6 +54,7 @@ def with_joiners(
         numbers = [each.number for each in combatants if each.character == opened.character.id]
         is_present_in_person = 0 in numbers
         if is_copied_into_fights(opened.character) and not is_present_in_person:
+            numbers += [e.number for e in seen_to_leave if e.original == opened.character.id]
             later = count(max(numbers, default=0) + 1)
             free = (n for n in later if f"{opened.sheet.title} {n}".casefold() not in taken)
             for number in islice(free, joiner.copies):

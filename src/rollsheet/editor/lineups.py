@@ -132,7 +132,7 @@ def plan_as_turns(campaign: Campaign, roster: Roster, plan: Plan) -> Turns:
         (f"planned-{number}" for number in count(1)),
     )
     joiners = [*lineup.party_joining(), *lineup.others_joining()]
-    combatants = with_joiners(campaign, [], joiners, lambda: next(keys))
+    combatants = with_joiners(campaign, Encounter(), joiners, lambda: next(keys))
     encounter = Encounter(metres=plan.metres, surprised=plan.surprised).but(combatants=combatants)
     return turns_in(campaign, roster, TableFile(campaign.folder, None, encounter))
 

@@ -25,6 +25,7 @@ from rollsheet.core.errors import BadInput, Missing, Refusal
 from rollsheet.core.fight import Fight, Fighter
 from rollsheet.core.play import Play
 from rollsheet.core.stance import Stance
+from rollsheet.editor.fighter_names import Present, fighter_names
 
 _GONE = "is no longer in the folder; restore it from the bin, or take it out of the fight"
 
@@ -167,14 +168,19 @@ def turns_in(
     seating = seating_for(campaign.folder) if encounter.combatants else Seating()
     originals: dict[object, Opened] = {}
     joined = {}
+    found, present = {}, []
     for each in encounter.combatants:
         member = None
         if not each.creature:
             member = find_member(campaign, members, each.character, each.file, each.name)
-        hidden = _is_hidden(each, member, seating)
+        title = member.character.title if member else each.name or each.key
+        found[each.key] = member
+        present.append(Present(each, title, _is_hidden(each, member, seating)))
+    for (each, _, hidden), name in zip(present, fighter_names(encounter, present), strict=True):
+        member = found[each.key]
         fighter = Fighter(
             each.key,
-            _name(each, member, encounter),
+            name,
             None,
             each.initiative,
             each.fights_for,
@@ -280,18 +286,6 @@ def _original(campaign: Campaign, combatant: Combatant, member: RosterRow | None
     if member is None:
         raise Missing(_GONE)
     return campaign.open(member.path, showing=True)
-
-
-def _name(combatant: Combatant, member: RosterRow | None, encounter: Encounter) -> str:
-    if combatant.called:
-        return combatant.called
-    name = member.character.title if member else combatant.name or combatant.key
-    # "Guard 1", as the only guard in sight, would tell the players that there are hidden ones.
-    copies = encounter.copies_of(combatant.character)
-    counted = [each for each in copies if combatant.hidden or not each.hidden]
-    if combatant.is_copy and (combatant.number > 1 or len(counted) > 1):
-        return f"{name} {combatant.number}"
-    return name
 
 
 def _is_hidden(combatant: Combatant, member: RosterRow | None, seating: Seating) -> bool:

@@ -65,7 +65,7 @@ def make_copy_unique(campaign: Campaign, now: Turns, who: Participant) -> str:
     path = FreeNames(original.path.parent).take(who.name)
     data = Opened(path, b"", character, made.sheet, made).written().data
     in_person = in_person.but(character=character.id, file=campaign.name_of(path), name=who.name)
-    departed = Departed(original=copy.character, hidden=who.hidden)
+    departed = Departed(original=copy.character, number=copy.number, hidden=who.hidden)
     after = now.encounter.with_combatant(in_person).with_departed(departed)
     replace_all([Replacement(path, None, data), now.file.change_to(after)])
     return f"{who.name} is on the roster now, as a unique NPC with these wounds and this gear."

@@ -102,7 +102,8 @@ class Panel:
         self.ready: Ready | None = None
         self.aiming: Aiming | None = None
         self.refusal = ""
-        self._untuned: Ready | None = None
+        self._usual_roll: Ready | None = None
+        """While the picked roll is refused, the same roll with nothing chosen or typed."""
         try:
             if fight and self.fighter and (weapon := self._aimed(self.fighter, armed)):
                 self.aiming = Aiming.of(visit, *fight, weapon, view.tuning)
@@ -114,7 +115,9 @@ class Panel:
             if not visit.text("only"):
                 with suppress(BadInput):
                     trait, weapon_key = visit.text("trait"), visit.text("weapon")
-                    self._untuned = rolls.ready(actor.opened, trait, weapon_key, as_an_attack=True)
+                    self._usual_roll = rolls.ready(
+                        actor.opened, trait, weapon_key, as_an_attack=True
+                    )
 
     def _aimed(self, fighter: Participant, armed: bool) -> EquipmentRow | None:
         picked = self.view.picked
@@ -145,22 +148,22 @@ class Panel:
     @property
     def variations(self) -> dict[str, Variation]:
         """The choices that would make a difference to the picked roll."""
-        made = self.ready or self._untuned
+        made = self.ready or self._usual_roll
         offered = made.variations if made else {}
         return {key: each for key, each in offered.items() if key not in self.idle}
 
     @property
     def choices(self) -> Mapping[str, str]:
         """The option that is picked in each of the `variations`."""
-        if self._untuned:
-            return {**self._untuned.task.choices, **self.visit.prefixed("choice.")}
+        if self._usual_roll:
+            return {**self._usual_roll.task.choices, **self.visit.prefixed("choice.")}
         return self.ready.task.choices if self.ready else {}
 
     @property
     def difficulty(self) -> str | int | None:
         """The id of the level that is picked, or the number to beat."""
-        if self._untuned:
-            return self.visit.text("difficulty") or self._untuned.task.difficulty
+        if self._usual_roll:
+            return self.visit.text("difficulty") or self._usual_roll.task.difficulty
         return self.ready.task.difficulty if self.ready else None
 
     @property
@@ -182,7 +185,7 @@ class Panel:
     @cached_property
     def levels(self) -> list[Level]:
         """The game's difficulties, if this roll goes by one."""
-        if self._untuned and self._untuned.task.trait:
+        if self._usual_roll and self._usual_roll.task.trait:
             return [Level(key, name, None) for key, name in self.play.difficulties().items()]
         if not self.ready or not self.ready.task.trait or "difficulty" in self.idle:
             return []
