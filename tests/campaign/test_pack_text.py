@@ -133,6 +133,7 @@ def test_the_items_of_a_long_array_keep_their_lines_and_comments(kit, lines):
     ("before", "kit", "after"),
     [
         ('"a", # A|"b", # B|"c",', ["new", "c"], '"new",|# A|# B|"c",'),
+        ("1, 1, # low|2, 2, # mid", [1, 2, 2, 3], "1,|2, # low|2,|3, # mid"),
         ('"g", # 1|"g", # 2', ["new", "g", "g"], '"new",|"g", # 1|"g", # 2'),
         ('"g", # 1|"g", # 2|"g", # 3', ["new", "g", "g"], '"new", # 1|"g", # 2|"g", # 3'),
         (

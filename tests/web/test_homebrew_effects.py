@@ -267,3 +267,10 @@ def test_a_pack_that_is_switched_on_beside_another_goes_where_the_referee_says(t
         ticked = {"pack": ["ours.toml", "base.toml"], "place": str(button)}
         asked.send(asked.fields("confirming") | ticked)
         assert house_rules("traveller").packs == order
+
+
+def test_settings_say_that_an_unticked_pack_applies_if_a_ticked_one_extends_it(table):
+    table.pack("traveller", 'extends = "traveller"\n', "base.toml")
+    table.pack("traveller", 'extends = "base.toml"\n', "ours.toml")
+    assert "base.toml still applies" in table.get("/settings?game=traveller").text
+    assert "still applies" not in settings(table, pack="base.toml").text

@@ -290,7 +290,7 @@ def test_a_newcomer_does_not_take_the_number_of_one_who_left(table):
         ("dead down", "standing dead", "The party fell"),
         ("dead left", "standing", "The party lost"),
         ("left", "standing down", "The party withdrew"),
-        ("standing", "left", "It broke off"),
+        ("standing", "left", "The foes withdrew"),
         ("standing", "standing dead", "It broke off"),
         ("down", "dead", "Nobody was left standing"),
     ],

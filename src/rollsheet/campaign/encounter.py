@@ -213,6 +213,8 @@ class Summary(Record):
             return f"The party fell {when}."
         if party and standing == {FOES}:
             return f"The party {'lost' if any(party) else 'withdrew'} {when}."
+        if foes and standing == {PARTY}:
+            return f"The foes withdrew {when}."
         return f"It broke off {when}."
 
 

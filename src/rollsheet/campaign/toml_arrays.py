@@ -1,6 +1,7 @@
 """Changing a TOML array that runs over several lines, so that each item keeps its comments."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
@@ -37,11 +38,13 @@ def old_places_of_items(old: Sequence[Any], new: Sequence[Any]) -> list[int | No
         for was, now, size in SequenceMatcher(None, were, are, False).get_matching_blocks():
             places[now : now + size] = range(was, was + size)
 
-    gone = sorted(set(range(len(old))) - set(places))
+    # Then those that moved. One of several that are alike cannot be known to have done so.
+    gone, times = set(range(len(old))) - set(places), Counter(were)
+    could_move = {were[was]: was for was in gone if times[were[was]] == 1}
     for now, identity in enumerate(are):
-        if places[now] is None and (moved := [was for was in gone if were[was] == identity]):
-            places[now] = moved[0]
-            gone.remove(moved[0])
+        if places[now] is None and identity in could_move:
+            places[now] = was = could_move.pop(identity)
+            gone.remove(was)
     if len(old) == len(new):
         return [now if was is None and now in gone else was for now, was in enumerate(places)]
     return places

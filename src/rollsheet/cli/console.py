@@ -5,7 +5,7 @@ import io
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO, TypeVar
 
@@ -96,7 +96,7 @@ def with_progress(
     printing: bool,
     label: str = "",
     may_end_early: bool = False,
-) -> Iterator[Each]:
+) -> Generator[Each, None, None]:
     """Gives the items, with a progress bar if standard error is a terminal.
 
     A few items get one only once they have proved slow, as does work that `may_end_early`. There

@@ -5,7 +5,7 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass, field
 from functools import partial, wraps
@@ -163,7 +163,7 @@ class Output:
     ) -> AbstractContextManager[Iterator[Each]]:
         """What `keep` takes from each character, which is first saved if there is a folder."""
 
-        def rolled(take: Callable[[Evaluation], Taken]) -> Iterator[Taken]:
+        def rolled(take: Callable[[Evaluation], Taken]) -> Generator[Taken, None, None]:
             each = chain.from_iterable(batch.rolled(take))
             return console.with_progress(each, batch.size, printing=not self.to_files)
 

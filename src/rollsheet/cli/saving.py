@@ -1,7 +1,7 @@
 """`--save`: writing new characters in a campaign folder, on their way to being printed."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +12,7 @@ from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.words import counted
 
 Kept = TypeVar("Kept")
+Ready = Generator[tuple[Kept, NewFile], None, None]
 
 _MOST_NAMED = 20
 
@@ -25,7 +26,7 @@ def with_its_file(
 
 
 @contextmanager
-def saving(ready: Iterable[tuple[Kept, NewFile]], folder: Path) -> Iterator[Iterator[Kept]]:
+def saving(ready: Ready[Kept], folder: Path) -> Iterator[Iterator[Kept]]:
     """Gives what was kept of each character, once its file is written.
 
     Any that the block leaves unread are saved too: printing stops at a closed pipe, but saving
@@ -36,7 +37,7 @@ def saving(ready: Iterable[tuple[Kept, NewFile]], folder: Path) -> Iterator[Iter
         deque(saved, maxlen=0)
 
 
-def _saved(ready: Iterable[tuple[Kept, NewFile]], folder: Path) -> Generator[Kept, None, None]:
+def _saved(ready: Ready[Kept], folder: Path) -> Generator[Kept, None, None]:
     add = Campaign(folder).file_adder()
     count, paths = 0, list[Path]()
     try:
@@ -47,6 +48,8 @@ def _saved(ready: Iterable[tuple[Kept, NewFile]], folder: Path) -> Generator[Kep
                 paths.append(path)
             yield kept
     finally:
+        # Any progress bar ends first.
+        ready.close()
         if count > _MOST_NAMED:
             console.tell(f"Saved {counted(count, 'character')} in {folder}.")
         elif count:

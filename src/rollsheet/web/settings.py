@@ -1,5 +1,6 @@
 """The campaign's games, and the table's house rules and packs."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -96,6 +97,7 @@ def show(visit: Visit, warning: SwitchingOff | SwitchingOn | None = None) -> Res
         packs=list(dict.fromkeys([*house.packs, *own])),
         broken={name: why for name, why in on_hand.items() if isinstance(why, BadInput)},
         missing=[name for name in house.packs if _is_missing(table, name)],
+        built_on=_built_on(table, game),
         troubles=_troubles(table),
         version=_version(source),
         has_file=source is not None,
@@ -146,6 +148,14 @@ def _is_missing(table: TableRules, pack: str) -> bool:
         return not table.pack_path(pack).is_file()
     except BadInput:
         return True
+
+
+def _built_on(table: TableRules, game: AnyGame) -> set[str]:
+    """The packs that are not switched on, but apply since one that is extends them."""
+    with suppress(BadInput):
+        if packs := table.house_rules(game.id).packs:
+            return {path.name for path in table.for_new(game.id).pack_files} - set(packs)
+    return set()
 
 
 def _troubles(table: TableRules) -> dict[str, list[AnyGame]]:
