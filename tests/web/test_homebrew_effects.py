@@ -274,3 +274,12 @@ def test_settings_say_that_an_unticked_pack_applies_if_a_ticked_one_extends_it(t
     table.pack("traveller", 'extends = "base.toml"\n', "ours.toml")
     assert "base.toml still applies" in table.get("/settings?game=traveller").text
     assert "still applies" not in settings(table, pack="base.toml").text
+
+
+def test_a_new_price_says_who_keeps_the_old_one(table):
+    table.rolled("traveller", name="Wen", role="pc")
+    table.rolled("traveller", "npc.toml", name="Oss", role="npc")
+    assert "after a rebuild" not in form(table, "equipment").press(typed=PISTOL).words
+    table.rolled("traveller", "later.toml", name="Ash", role="pc")
+    saved = form(table, "equipment", id="dagger").press(typed={"price": "77"})
+    assert "reach Wen only after a rebuild" in saved.words

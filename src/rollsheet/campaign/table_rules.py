@@ -255,6 +255,11 @@ class TableRules:
             return False
         return finished or not found.offers_more
 
+    def keeps_old_entries(self, character: Character) -> bool:
+        """Whether it was made without a pack of the table's that changes more than it adds."""
+        lacked = set(self.house_rules(character.game).packs) - set(character.packs)
+        return bool(lacked) and self._additions(character).changes_more
+
     def rebuilt(self, character: Character) -> Character:
         """The same answers under the table's present options and packs."""
         house = self.house_rules(character.game)

@@ -69,6 +69,18 @@ def characters_affected(
     return [each for each in found if each.changes or each.at_once or each.trouble]
 
 
+def players_left_behind(game: AnyGame, roster: Roster, table: TableRules) -> list[str]:
+    """The player characters who get the homebrew's changes, such as prices, only if rebuilt."""
+    names, table = [], RememberedRules(table)
+    for who in roster.characters():
+        character = who.character
+        if character.game == game.id and character.role == "pc" and not who.copy_of:
+            with suppress(BadInput):
+                if table.keeps_old_entries(character):
+                    names.append(character.title)
+    return names
+
+
 def creatures_affected(folder: Path, now: AnyRules, after: AnyRules) -> list[AffectedCreature]:
     """The creatures in the fight that would change. With no file to accept, they do so at once."""
     found = []

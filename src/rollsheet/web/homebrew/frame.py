@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 
 from rollsheet.campaign.own_pack import OwnPack
 from rollsheet.core.errors import Refusal
+from rollsheet.core.words import listed
 from rollsheet.editor.homebrew.drafts import Draft, Verdict
-from rollsheet.editor.homebrew.effects import Affected, AffectedCreature
+from rollsheet.editor.homebrew.effects import Affected, AffectedCreature, players_left_behind
 from rollsheet.editor.homebrew.entries import Entry, Section, find_section
 from rollsheet.editor.homebrew.forms import MistakeElsewhere, mistake_elsewhere
 from rollsheet.games import all_games
@@ -19,6 +20,7 @@ from rollsheet.web.visit import ONCE, Visit
 
 CONFIRMED = "confirmed"
 _MOST_LISTED = 30
+_MOST_NAMED = 8
 
 
 class Confirmation(NamedTuple):
@@ -134,6 +136,13 @@ class Frame:
         self.require_writable()
         self.visit.workshop.packs.save(draft)
         self.visit.say(said if draft.does_anything else "Nothing was changed.")
+        roster, table = self.visit.workshop.roster, self.visit.campaign.table
+        if draft.does_anything and (names := players_left_behind(draft.pack.game, roster, table)):
+            who = listed(names) if len(names) <= _MOST_NAMED else f"{len(names):,} characters"
+            self.visit.say(
+                f"Changes to what the game already had, such as a price, reach {who} only after "
+                "a rebuild, on the Build tab."
+            )
 
     def page(
         self, template: str, confirmation: Confirmation | None = None, **context: object
