@@ -43,7 +43,7 @@ def as_dict(
         "fate": sheet.fate or None,
     }
     if character:
-        data |= {"role": character.role, "player": character.player, "tags": character.tags}
+        data |= {"role": character.role, "player": character.player, "tags": [*character.tags]}
     if explain:
         data["working"] = {
             stat.key: [[source, plain_value(amount, stat.unit)] for source, amount in stat.working]

@@ -69,6 +69,8 @@ def exported(visit: Visit, characters: Sequence[Exported]) -> Response:
         return download(_zipped(export, characters), "characters.zip", "application/zip")
     export.write(characters, out := io.BytesIO())
     stem = "characters" if len(characters) > 1 else file_stem(sheet.name or sheet.game)
+    if export.format == "pdf" and export.layout == "blank":
+        stem = file_stem(sheet.game)
     return download(out.getvalue(), stem + kind.suffix, kind.media_type)
 
 

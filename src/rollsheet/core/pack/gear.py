@@ -70,7 +70,8 @@ class Gear(Described):
     damage: str = Field("", max_length=40)
     """Damage: dice such as 2D6+1, which make it a weapon. Words alone are shown, and not rolled."""
     ranges: Ranges = ()
-    """Ranges: the far end of each range band in metres, nearest first, such as 10 and 40."""
+    """Ranges: the far end of each range band in metres, nearest first, such as 10 and 40. A weapon
+    with none is for close combat."""
     rounds: int = Field(0, ge=0, le=limits.LEVEL)
     """Rounds: the shots between reloads. If you leave it out, a weapon that is thrown, explodes or
     cannot be reloaded has one round."""
