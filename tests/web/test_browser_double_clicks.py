@@ -167,7 +167,7 @@ def rules(user, table):
     user.go("/settings")
     user.page.get_by_role("textbox", name="The most terms in a career").fill("9")
     user.twice("Save the rules")
-    user.said("Saved.")
+    user.said("Saved the rules")
     user.go("/c/navy.toml/build?chapter=all")
     user.twice("See a rebuild", changes=False)
     user.twice("Rebuild", "dialog")

@@ -183,7 +183,7 @@ _CHANGES: Mapping[str, tuple[str, Callable[[Visit], Command]]] = {
     "edit-item": ("edit of an item", _edit_item),
     "receive": ("money", _cash),
     "spend": ("payment", _cash),
-    "live": ("journal entry", lambda v: playing.LifeEvent(v.text("kind"), v.text("words"))),
+    "live": ("change of life", lambda v: playing.LifeEvent(v.text("kind"), v.text("words"))),
     "undo": ("", lambda _: Undo()),
     "redo": ("", lambda _: Undo(redo=True)),
 }
