@@ -11,12 +11,10 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import tomli
 
-from rollsheet.core.ages import Age, age_in
 from rollsheet.core.ask import Ask, Budgeting, Rows
 from rollsheet.core.character import Answer, Character, Entry
 from rollsheet.core.entries import NIGHT
 from rollsheet.core.errors import BadInput
-from rollsheet.core.genders import gender_in
 from rollsheet.core.ideas import CONCEPT, IDEA, Gap, Idea, idea_for, starting_idea
 from rollsheet.core.ledger import Advancement, Ledger
 from rollsheet.core.names import find
@@ -32,6 +30,7 @@ from rollsheet.core.state import UNTOUCHED, PlayState
 from rollsheet.core.variety import FEMALE, MALE, BatchPosition
 
 if TYPE_CHECKING:
+    from rollsheet.core.ages import Age
     from rollsheet.core.vocabulary import Pair, Vocabulary
 
 Draft = TypeVar("Draft")
@@ -88,11 +87,15 @@ class Brief:
     """
 
     @property
-    def age(self) -> Age | None:
+    def age(self) -> "Age | None":
         """The age that the player's words give, if they give one."""
         for key in (CONCEPT, IDEA):
-            if key in self.answers and (told := age_in(str(self.answers[key]))):
-                return told
+            if key in self.answers:
+                # Few orders have words to read, and the readers would slow every command's start.
+                from rollsheet.core.ages import age_in
+
+                if told := age_in(str(self.answers[key])):
+                    return told
         return None
 
     def allowed(self, key: str) -> Allowed:
@@ -227,9 +230,12 @@ class Policy(Generic[Draft]):
         if given := str(brief.answers.get("gender", brief.settings.get("gender", ""))):
             return "" if given.lower() == NO_GENDER else given
         for key in (CONCEPT, IDEA):
-            described = gender_in(str(brief.answers[key])) if key in brief.answers else ""
-            if described and brief.allows("gender", described):
-                return described
+            if key in brief.answers:
+                from rollsheet.core.genders import gender_in
+
+                described = gender_in(str(brief.answers[key]))
+                if described and brief.allows("gender", described):
+                    return described
         return self.gender_by_chance()
 
     def gender_by_chance(self) -> str:

@@ -1,8 +1,8 @@
 """A pack's careers, laid out as the tables that the rules roll on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.dice import Dice, read_dice
@@ -31,8 +31,7 @@ from rollsheet.games.traveller.play_model import Equipment
 from rollsheet.games.traveller.term import HIGHEST, LOWEST, Standing
 
 
-@dataclass(frozen=True, slots=True)
-class Offered:
+class Offered(NamedTuple):
     """An option as a player sees it. A table has a skill or characteristic for each face."""
 
     name: str
@@ -41,8 +40,7 @@ class Offered:
     group: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Event:
+class Event(NamedTuple):
     """A term effect on offer. Its blurb is the story."""
 
     name: str
@@ -57,8 +55,7 @@ OTHERWISE = "Or else"
 _SOMETHING_ELSE = Event("Something else", "Write your own.", group=OTHERWISE)
 
 
-@dataclass(frozen=True, slots=True)
-class Reward:
+class Reward(NamedTuple):
     """A row of benefits: what may be taken, by id, and the dice for how many."""
 
     name: str

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from rollsheet.core.ages import age_in
 from rollsheet.core.kit import go_shopping
 from rollsheet.core.questions import Question
 from rollsheet.games.traveller.creation import CASH_ROLLS
@@ -141,6 +140,9 @@ def _might_be_overloaded(hero: Hero) -> bool:
 def _should_serve_on(hero: Hero, plan: Plan) -> bool:
     """Whether to stay: until any age in the words, or else for the usual terms and any lacking
     skill."""
+    # Imported here, since it would slow every command's start.
+    from rollsheet.core.ages import age_in
+
     unready = bool(plan.skills) and not hero.level(plan.skills[0]) and not hero.at_skill_limit()
     if age := age_in(hero.imagined):
         return age.calls_for_a_term(hero.age, hero.age + YEARS, unready=unready)
