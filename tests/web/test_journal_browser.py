@@ -8,6 +8,11 @@ from tests.pictures import picture
 from tests.web.test_seats_browser import PHONE, TABLE, press, seat
 
 
+def night_on(page, number):
+    """A pattern minds the capital, or "Tonight 2 January" would be found too."""
+    return page.locator(".night", has_text=re.compile(f"Night {number}"))
+
+
 def test_two_nights_with_a_restart_between_them(tabs, table, serving):
     for seed, (name, player) in enumerate([("Ila", "Ann"), ("Rho", "Bo")]):
         table.rolled("traveller", f"{name}.toml", seed, name=name, player=player)
@@ -51,11 +56,11 @@ def test_two_nights_with_a_restart_between_them(tabs, table, serving):
         press(referee, "#night .primary:text('End the night')")
         press(referee, "a:text('Write it up')")
         expect(referee.get_by_label("Title")).to_be_in_viewport()
-        night = referee.locator(".night", has_text="Night 1")
+        night = night_on(referee, 1)
         night.get_by_label("Title").fill("The wreck")
         night.get_by_label("Recap").fill("We boarded it, and regretted it.")
         night.get_by_label("Notes for next time").fill("The captain lives.")
-        press(referee, ".night:has-text('Night 1') [value=sum-up]")
+        press(referee, ".night:has(:text-matches('Night 1')) [value=sum-up]")
         expect(bo.locator("#last-time")).to_contain_text("regretted")
         for page in (referee, ann, bo):
             page.close()
@@ -79,6 +84,6 @@ def test_two_nights_with_a_restart_between_them(tabs, table, serving):
         press(referee, "a:text('End the night')")
         press(referee, "#night .primary")
         press(referee, "[name=again]")
-        expect(bo.locator(".night", has_text="Night 2")).to_contain_text("Back to the wreck")
+        expect(night_on(bo, 2)).to_contain_text("Back to the wreck")
         for page in (referee, bo):
             page.close()
