@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Any
@@ -59,14 +59,12 @@ def _identity(item: object) -> str:
     return repr(item)
 
 
-def edited_array(
-    text: str, places: Sequence[int | None], new: Sequence[Any], value_text: Callable[[Any], str]
-) -> str:
-    """The array `text` with the `new` items, one on each line.
+def edited_array(text: str, places: Sequence[int | None], new_texts: Sequence[str | None]) -> str:
+    """The array `text` with other items, one on each line.
 
-    `places` has the old index of each new item, or None for one that was not there. A new item
-    that is itself None keeps the text of its old one. The comments of an item that has gone stay
-    above the one that followed it.
+    For each item, `places` has its old index, or None if it was not there. `new_texts` has its
+    TOML, or None if it stays as it was written. The comments of an item that has gone stay above
+    the one that followed it.
     """
     opening, *items, closing = _lines_of(text)
     kept, left_behind = set(places), list[str]()
@@ -83,11 +81,11 @@ def edited_array(
         return as_lines(indent + line if line else "" for line in lines)
 
     edited = f"[{opening.beside}\n"
-    for old_place, value in zip(places, new, strict=True):
+    for old_place, new_text in zip(places, new_texts, strict=True):
         item = _Line("") if old_place is None else items[old_place]
-        if value is not None:
+        if new_text is not None:
             item.above += comments_in(item.value)
-            item.value = value_text(value)
+            item.value = new_text
         edited += indented([*item.above, f"{item.value},{item.beside}"])
     before_the_bracket = text[len(text[:-1].rstrip(" \t")) : -1]
     return edited + indented(left_behind + closing.above) + before_the_bracket + "]"

@@ -120,11 +120,11 @@ def _change_value(statement: Statement, old: Any, new: Any, layout: Layout) -> N
     """Changes what stands after a key. An array over several lines is changed item by item."""
     if isinstance(old, list) and isinstance(new, list | tuple) and new and "\n" in statement.value:
         places = old_places_of_items(old, new)
-        changed = [
-            None if place is not None and is_same(old[place], item) else item
+        new_texts = [
+            None if place is not None and is_same(old[place], item) else layout.value_text(item)
             for place, item in zip(places, new, strict=True)
         ]
-        statement.value = edited_array(statement.value, places, changed, layout.value_text)
+        statement.value = edited_array(statement.value, places, new_texts)
     else:
         statement.set_value(layout.value_text(new))
 

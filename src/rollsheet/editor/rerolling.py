@@ -1,6 +1,6 @@
 """Another name, look or motive, as the game would write it for an NPC."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from random import Random
 from weakref import WeakKeyDictionary
@@ -39,7 +39,8 @@ class Reroll(QuestionCommand):
         without_idea = now.character.with_answer(IDEA, None).with_answer(CONCEPT, None)
         for character in (now.character, without_idea):
             seeds = (self.rng.getrandbits(64) for _ in range(_TRIES))
-            for text in _suggestions(now.rules, character, self.key, seeds):
+            samples = _samples(now.rules, _with_open(character, self.key), seeds)
+            for text in _suggestions(samples, self.key):
                 if text != question.answer:
                     return Result(*changes.answer(now, self.key, text))
         raise Refusal("the game has nothing else to suggest, so this one is yours to write")
@@ -58,13 +59,14 @@ def rerollable(now: Evaluation) -> set[str]:
         usual = own if entered else _finished(rules, rules.blank())
         answered = {GENDER, *usual.texts, *own.character.answers}
         for key in unknown & answered:
-            varies[key] = _varies(usual if usual.texts.get(key) else own, key)
+            made = usual if usual.texts.get(key) else own
+            start = _with_open(made.character, key)
+            varies[key] = _varies(_samples(rules, start, range(_SAMPLES)), key)
         # The rest are open in the same character, so one set of samples does for them all.
         if unanswered := unknown - answered:
-            order = Order(rules, start=own.character, sampled=True)
-            samples = [order.character(seed).texts for seed in range(_SAMPLES)]
+            samples = list(_samples(rules, own.character, range(_SAMPLES)))
             for key in unanswered:
-                varies[key] = len({texts[key] for texts in samples if texts.get(key)}) > 1
+                varies[key] = _varies(samples, key)
     return {key for key in keys if varies[key]}
 
 
@@ -72,19 +74,27 @@ def _finished(rules: AnyRules, character: Character) -> Evaluation:
     return Order(rules, start=character, sampled=True).character(0)
 
 
-def _varies(made: Evaluation, key: str) -> bool:
-    texts = _suggestions(made.rules, made.character, key, range(_SAMPLES))
+def _with_open(character: Character, key: str) -> Character:
+    """The character with this question left for the game to answer."""
+    start = character.with_answer(key, None)
+    # The generator picks no gender for a character that already has a name.
+    return start.with_answer(NAME, None) if key == GENDER else start
+
+
+def _samples(
+    rules: AnyRules, start: Character, seeds: Iterable[int]
+) -> Iterator[Mapping[str, str]]:
+    """The texts of this character as the game would finish it, once for each seed."""
+    order = Order(rules, start=start, sampled=True)
+    return (order.character(seed).texts for seed in seeds)
+
+
+def _suggestions(samples: Iterable[Mapping[str, str]], key: str) -> Iterator[str]:
+    """What each of the samples wrote for this question, if anything."""
+    return filter(None, (texts.get(key) for texts in samples))
+
+
+def _varies(samples: Iterable[Mapping[str, str]], key: str) -> bool:
+    texts = _suggestions(samples, key)
     first = next(texts, None)
     return any(text != first for text in texts)
-
-
-def _suggestions(
-    rules: AnyRules, character: Character, key: str, seeds: Iterable[int]
-) -> Iterator[str]:
-    """The text that the game would write for this question, once for each seed."""
-    start = character.with_answer(key, None)
-    if key == GENDER:
-        # The generator picks no gender for a character that already has a name.
-        start = start.with_answer(NAME, None)
-    order = Order(rules, start=start, sampled=True)
-    return filter(None, (order.character(seed).texts.get(key) for seed in seeds))
