@@ -256,13 +256,18 @@ def test_two_npcs_of_one_name_are_told_apart_without_giving_a_hidden_one_away(ta
     table.post(PAGE, "join", **{"copies.a.toml": 2})
     table.post(PAGE, "join", **{"copies.b.toml": 1})
     *as_keys, b_key = [each.key for each in now(table).order]
-    assert len(set(names())) == 3
+    all_hidden = names()
+    assert len(set(all_hidden)) == 3
+    table.post(PAGE, "reveal", fighter=as_keys[0])
+    assert names() == ["Guard", *all_hidden[1:]]
+    table.post(PAGE, "undo")
     table.post(PAGE, "reveal", fighter=b_key)
     assert public_names() == ["Guard"]
-    assert names() == ["Guard (B) 1", "Guard (B) 2", "Guard"]
+    assert names() == [*all_hidden[:2], "Guard"]
 
     table.post(PAGE, "reveal", fighter=as_keys)
     told_apart = public_names()
+    assert told_apart == all_hidden
     assert told_apart in (
         ["Guard (A) 1", "Guard (A) 2", "Guard (B)"],
         ["Guard (B) 1", "Guard (B) 2", "Guard (A)"],
@@ -270,6 +275,8 @@ def test_two_npcs_of_one_name_are_told_apart_without_giving_a_hidden_one_away(ta
     table.post(PAGE, "next")
     table.post(PAGE, "remove", fighter=b_key)
     assert public_names() == told_apart[:2]
+    table.post(PAGE, "unique", fighter=as_keys[1])
+    assert table.open("guard-2.toml").sheet.name == "Guard 2"
 
 
 def test_a_newcomer_does_not_take_the_number_of_one_who_left(table):

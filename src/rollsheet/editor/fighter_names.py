@@ -33,22 +33,31 @@ def fighter_names(encounter: Encounter, present: Sequence[Present]) -> list[str]
             names.append(each.combatant.called)
         else:
             letter = _letter(each, holders[each.title.casefold()])
-            names.append(each.title + letter + _number(each.combatant, encounter))
+            names.append(each.title + letter + copy_number(each.combatant, encounter))
     return names
 
 
 def _letter(who: Present, is_seen: dict[str, bool]) -> str:
-    """Those whom the players have seen take the first letters, and count only one another."""
+    """Letters go by the characters' ids, so that revealing one of two changes neither's letter.
+
+    Once the players have seen several, those come first, or a gap would tell of another.
+    """
     seen = sorted(character for character in is_seen if is_seen[character])
     unseen = sorted(character for character in is_seen if not is_seen[character])
-    counted = seen + unseen if who.hidden else seen
+    if not who.hidden:
+        counted = seen
+    elif len(seen) < 2:
+        counted = sorted(is_seen)
+    else:
+        counted = seen + unseen
     if len(counted) < 2:
         return ""
     place = counted.index(who.combatant.character)
     return f" ({ascii_uppercase[place] if place < len(ascii_uppercase) else place + 1})"
 
 
-def _number(combatant: Combatant, encounter: Encounter) -> str:
+def copy_number(combatant: Combatant, encounter: Encounter) -> str:
+    """What follows the name of a copy, such as ` 2`; or nothing."""
     # "Guard 1", as the only guard in sight, would tell the players that there are hidden ones.
     copies = encounter.copies_of(combatant.character)
     counted = [each for each in copies if combatant.hidden or not each.hidden]

@@ -13,6 +13,7 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import evaluate
 from rollsheet.core.names import fold
 from rollsheet.editor.command import Command, Result
+from rollsheet.editor.fighter_names import copy_number
 from rollsheet.editor.turns import Participant, Turns
 
 
@@ -60,15 +61,17 @@ def make_copy_unique(campaign: Campaign, now: Turns, who: Participant) -> str:
         save_all([original.edited(character)], also=[encounter])
         return f"{original.sheet.title} is unique now, and will keep these wounds and this gear."
 
-    character = replace(character.with_answer(NAME, who.name), id=new_id())
+    # A letter means something only in this fight, so the new name has none.
+    name = copy.called or original.sheet.title + copy_number(copy, now.encounter)
+    character = replace(character.with_answer(NAME, name), id=new_id())
     made = evaluate(original.now.rules, character)
-    path = FreeNames(original.path.parent).take(who.name)
+    path = FreeNames(original.path.parent).take(name)
     data = Opened(path, b"", character, made.sheet, made).written().data
-    in_person = in_person.but(character=character.id, file=campaign.name_of(path), name=who.name)
+    in_person = in_person.but(character=character.id, file=campaign.name_of(path), name=name)
     departed = Departed(original=copy.character, number=copy.number, hidden=who.hidden)
     after = now.encounter.with_combatant(in_person).with_departed(departed)
     replace_all([Replacement(path, None, data), now.file.change_to(after)])
-    return f"{who.name} is on the roster now, as a unique NPC with these wounds and this gear."
+    return f"{name} is on the roster now, as a unique NPC with these wounds and this gear."
 
 
 def as_unique(character: Character, is_unique: bool = True) -> Character:
